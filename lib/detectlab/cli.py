@@ -104,6 +104,29 @@ def verify(
     raise typer.Exit(int(failed))
 
 
+@app.command()
+def record(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="A new folder, or one to resume.")
+    ] = Path("recording"),
+    experiments: Annotated[int, typer.Option(min=1, max=9999, metavar="N")] = 120,
+    steps: Annotated[
+        int, typer.Option(min=4, max=1000, metavar="N", help="Grids in each experiment.")
+    ] = 52,
+    interval: Annotated[
+        float, typer.Option(min=0.2, max=10, metavar="SECONDS", help="Between two grids.")
+    ] = 0.2,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides the jobs and the load.")] = 0,
+) -> None:
+    """Record process telemetry from a web shop on loopback. Stop it at any time; it resumes."""
+    from detectlab.grids.recording.design import Design
+    from detectlab.grids.recording.recorder import record as record_telemetry
+
+    print(
+        f"The recording is at {record_telemetry(out, experiments, Design(steps, interval, seed))}"
+    )
+
+
 def _parameters(words: list[str]) -> dict[str, str]:
     """Typer has no repeatable option of two values."""
     triples = [words[start : start + 3] for start in range(0, len(words), 3)]
