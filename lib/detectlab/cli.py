@@ -1,6 +1,7 @@
 """The `detectlab` command. Each subcommand imports what it needs, so that --help is quick."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -122,9 +123,10 @@ def record(
     from detectlab.grids.recording.design import Design
     from detectlab.grids.recording.recorder import record as record_telemetry
 
-    print(
-        f"The recording is at {record_telemetry(out, experiments, Design(steps, interval, seed))}"
-    )
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # clear up as after Ctrl-C
+        signal.signal(ending, signal.default_int_handler)
+    file = record_telemetry(out, experiments, Design(steps, interval, seed))
+    print(f"The recording is at {file}")
 
 
 def _parameters(words: list[str]) -> dict[str, str]:

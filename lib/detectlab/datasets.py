@@ -10,7 +10,10 @@ from typing import NamedTuple
 from detectlab.errors import DetectlabError, InputError, MissingDataError
 from detectlab.paths import BUNDLED, PROJECT, data_folder
 
-BUNDLED_FILES = {"synthetic-flows": "synthetic-flows.csv.gz", "lamp-telemetry": "lamp-telemetry.parquet"}
+BUNDLED_FILES = {
+    "synthetic-flows": "synthetic-flows.csv.gz",
+    "lamp-telemetry": "lamp-telemetry.parquet",
+}
 # Whole releases are optional, and are identified by the archive that the user has.
 ARCHIVES = {
     "cicids2017": ("MachineLearningCSV.zip", "GeneratedLabelledFlows.zip"),

@@ -77,3 +77,13 @@ def precision_interval(
         precision(recall.low, false.high),
         precision(recall.high, false.low),
     )
+
+
+def resampled_groups(groups: int, draws: int = 2000) -> np.ndarray:
+    """(draws, groups): how often each group occurs in each bootstrap sample. Always the same."""
+    return np.random.default_rng(0).multinomial(groups, np.full(groups, 1 / groups), draws)
+
+
+def percentile_interval(value: float, draws: ArrayLike, level: float = 0.95) -> Interval:
+    low, high = np.quantile(np.asarray(draws), [(1 - level) / 2, (1 + level) / 2])
+    return Interval(float(value), float(low), float(high))

@@ -28,6 +28,16 @@ def note(text: str) -> None:
     display(HTML(f'<p class="data-note">{html.escape(text)}</p>'))
 
 
+def trials_note(trials: pd.DataFrame, profile: str, store: str) -> str:
+    names = " and ".join(trials["dataset"].unique())
+    if profile == "published" and not store:
+        return f"This page is computed from {len(trials):,} published trials on {names}."
+    return (
+        f"This page is computed from {len(trials):,} of your own trials on {names}. "
+        "Its sentences were written for the published trials, and may not fit your numbers."
+    )
+
+
 def quote(**values: object) -> None:
     """Makes each value available to the prose as {glue:text}`name`."""
     for name, value in values.items():

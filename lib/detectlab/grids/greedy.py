@@ -63,7 +63,7 @@ def as_relation(relation: ArrayLike) -> np.ndarray:
 
 
 def _strongest(links: np.ndarray, ends: dict[str, int], pool: list[int]) -> Step | None:
-    """A tie goes to the feature with the best onward link, then right before left, then by index."""
+    """A tie goes to the best onward link, then to the right end, then to the lowest index."""
     offers = links[np.ix_(list(ends.values()), pool)]
     if offers.max() == -np.inf:
         return None

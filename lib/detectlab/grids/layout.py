@@ -122,5 +122,7 @@ def _check(table: pd.DataFrame, *more: str) -> None:
         raise InputError(f"the table lacks the columns {', '.join(missing)}")
     if table[IDENTITY].isna().any(axis=None):
         raise InputError(f"every sample needs its {', '.join(IDENTITY)}")
+    if texts := table[NUMBERS].select_dtypes(exclude="number").columns.tolist():
+        raise InputError(f"these columns must hold numbers: {', '.join(texts)}")
     if table.duplicated([*MOMENT, "pid"]).any():
         raise InputError("the table has two samples of one process at one step")

@@ -15,7 +15,7 @@ _LEAST_GAIN = 1e-9
 
 
 def refined_order(relation: ArrayLike) -> list[int]:
-    """An order whose sum over neighbours is at least Algorithm 1's. The same input, the same order."""
+    """An order whose sum over neighbours is at least Algorithm 1's. It is deterministic."""
     relation = as_relation(relation)
     start, extra = greedy_order(relation), len(relation)
     if extra < 3:

@@ -1,9 +1,12 @@
 """Training one kind of network many times over, in plain Keras on any back end."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 import keras
 import numpy as np
+
+from detectlab.dense.training import batches
 
 _PREDICTED_AT_ONCE = 32  # larger batches fall out of the processor's cache
 
@@ -36,7 +39,8 @@ class Trainer:
     ) -> Iterator[int]:
         """Trains from the start, and yields the number of updates after each."""
         self.start(seed)
-        for step, batch in enumerate(batches(len(grids), self.steps, batch_size, seed), 1):
+        endless = chain.from_iterable(batches(len(grids), batch_size, np.random.default_rng(seed)))
+        for step, batch in enumerate(islice(endless, self.steps), 1):
             self.model.train_on_batch(grids[batch, ..., None], labels[batch].astype(np.int32))
             yield step
 
@@ -45,10 +49,3 @@ class Trainer:
         parts = np.split(grids[..., None], range(0, len(grids), _PREDICTED_AT_ONCE)[1:])
         logits = np.concatenate([self.model.predict_on_batch(part) for part in parts])
         return logits[:, 1] - logits[:, 0]
-
-
-def batches(size: int, steps: int, batch_size: int, seed: int) -> np.ndarray:
-    """(steps, batch_size) indices, from passes over the data in new orders."""
-    rng, needed = np.random.default_rng(seed), steps * batch_size
-    passes = [rng.permutation(size) for _ in range(-(-needed // size))]
-    return np.concatenate(passes)[:needed].reshape(steps, batch_size)

@@ -12,7 +12,7 @@ from detectlab.errors import InputError
 Trial = dict[str, Any]  # plain values; "settings" holds the model's hyperparameters
 Result = dict[str, Any]
 
-STUDIES = {"bottleneck": "detectlab.flows.study"}
+STUDIES = {"ordering": "detectlab.grids.study", "bottleneck": "detectlab.flows.study"}
 PROFILES = ("smoke", "published", "paper")
 
 

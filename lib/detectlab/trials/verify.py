@@ -11,7 +11,7 @@ from detectlab.trials.study import Study, Trial, describe, trial_key
 
 # A probe takes a few float32 steps, so processors differ only by rounding.
 PROBE_TOLERANCE = 1e-3
-# A whole training run amplifies that rounding until a few flows change sides.
+# A whole training run amplifies that rounding until a few samples change sides.
 TRIAL_TOLERANCE = 0.02
 
 

@@ -43,14 +43,7 @@ def chapter_flows(data: str) -> pd.DataFrame:
 def chapter_trials(profile: str, store: str, *experiments: str) -> pd.DataFrame:
     """A results chapter's trials, with the titles of their data sets as ``data``."""
     trials = collect("bottleneck", profile, store, experiments=experiments)
-    names = " and ".join(trials["dataset"].unique())
-    if profile == "published" and not store:
-        page.note(f"This page is computed from {len(trials):,} published trials on {names}.")
-    else:
-        page.note(
-            f"This page is computed from {len(trials):,} of your own trials on {names}. "
-            "Its sentences were written for the published trials, and may not fit your numbers."
-        )
+    page.note(page.trials_note(trials, profile, store))
     if len(thinned := trials[trials["fitted_flows"] < trials["train_flows"]]):
         most = thinned["fitted_flows"].max()
         page.note(f"The SVM was trained on a random {most:,.0f} of the training flows.")

@@ -1,7 +1,6 @@
 """`detectlab record`: runs the missing experiments, saving each as it ends, and joins them."""
 
 import dataclasses
-import signal
 from pathlib import Path
 
 import pandas as pd
@@ -24,8 +23,6 @@ def record(out: Path, experiments: int, design: Design) -> Path:
     if missing:
         check_programs()
         out.mkdir(parents=True, exist_ok=True)  # fail before recording, not after
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # clear up as after Ctrl-C
-        signal.signal(ending, signal.default_int_handler)
     for number in tqdm(missing, "recording", unit="experiment", disable=None):
         rows = run_experiment(design, experiment(design, number))
         write_telemetry(parts[number], rows, dataclasses.asdict(design))

@@ -34,7 +34,7 @@ SERVERS = {
 
 
 class Tier:
-    """A shell that starts a server and, as cron would, jobs. It stands for one of the paper's VMs."""
+    """A shell that starts a server and, as cron would, jobs. It stands for one virtual machine."""
 
     def __init__(self, home: Path, variables: dict[str, str]) -> None:
         as_nobody: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}

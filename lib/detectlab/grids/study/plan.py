@@ -1,0 +1,144 @@
+"""Which trials each profile of the ordering study consists of."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from detectlab import datasets
+from detectlab.grids.correlation import RELATIONS
+from detectlab.grids.rows import STRUCTURAL
+from detectlab.grids.seriation import SEARCHES
+from detectlab.grids.study.data import PROTOCOLS
+from detectlab.grids.study.models import CHOSEN, MODELS
+from detectlab.grids.telemetry import DATASET
+from detectlab.trials.study import Trial
+
+Order = tuple[str, str]  # rows, columns
+RANDOM = tuple(f"random-{number}" for number in range(1, 11))
+FIXED_ORDER = (RANDOM[0], RANDOM[0])
+# The orders that should differ most, if any do, and then some ordinary ones.
+BLOCK = (
+    *((kind, kind) for kind in RELATIONS),
+    ("tier-pid", "original"),
+    *((name, name) for name in RANDOM[1:5]),
+)
+# Settings are chosen on orders and seeds that no result uses.
+TUNING = ((1000, ("random-11", "random-11")), (1001, ("random-12", "random-12")))
+BUDGETS = (0.5, 1, 2, 4)  # times the updates that the results get
+PAPER_STEPS = 2300  # twenty epochs
+_QUICK = {"steps": 4, "max_iter": 2}
+
+
+class Design(NamedTuple):
+    randoms: int = 10  # random orders of each axis
+    partners: tuple[int | None, ...] = (
+        None,
+        None,
+    )  # by protocol; None crosses every pair of orders
+    seeds: int = 30
+    block: tuple[Order, ...] = BLOCK
+    block_seeds: int = 5
+    tunings: int = 2
+    budgets: tuple[float, ...] = BUDGETS
+    every: int = 1
+    quick: bool = False
+
+
+SMOKE = Design(2, (2, 2), 2, (BLOCK[0], BLOCK[-1]), 2, 1, (1,), every=26, quick=True)
+
+
+def plan(profile: str) -> list[Trial]:
+    if profile == "paper":
+        design = Design(partners=(None, None))
+        trials = [trial for part in (_orders, _replicates) for trial in _each(part, design)]
+        for trial in trials:
+            if "steps" in trial["settings"]:
+                trial["settings"]["steps"] = PAPER_STEPS
+        return trials
+    design = SMOKE if profile == "smoke" else Design()
+    parts = (_tuning, _convergence, _replicates, _orders)
+    return [trial for part in parts for trial in _each(part, design)]
+
+
+def probes() -> list[Trial]:
+    """Between them they pass through every model, protocol, relation and structural order."""
+    design = Design(every=13, quick=True)
+    rows, columns = (*RELATIONS, *STRUCTURAL), (*RELATIONS, "original", *RANDOM[:4])
+    orders = list(zip(rows, columns, strict=True))
+    return [
+        *(_trial(design, "probe", "paper", "lenet5", order) for order in orders),
+        *(_trial(design, "probe", "paper", "lenet5", orders[0], search=s) for s in [*SEARCHES][1:]),
+        *(_trial(design, "probe", "strict", model, FIXED_ORDER) for model in MODELS),
+    ]
+
+
+def _each(part: Callable[[Design, str], Iterator[Trial]], design: Design) -> Iterator[Trial]:
+    for protocol in PROTOCOLS:
+        yield from part(design, protocol)
+
+
+def _orders(design: Design, protocol: str) -> Iterator[Trial]:
+    """The paper's 18 by 14, or each order of one axis against a few random ones of the other."""
+    randoms = RANDOM[: design.randoms]
+    partners = design.partners[PROTOCOLS.index(protocol)]
+    for order in product((*RELATIONS, *STRUCTURAL, *randoms), (*RELATIONS, "original", *randoms)):
+        if partners is None or set(order) & set(randoms[:partners]):
+            yield _trial(design, "orders", protocol, "lenet5", order)
+
+
+def _replicates(design: Design, protocol: str) -> Iterator[Trial]:
+    for seed in range(design.seeds):
+        yield _trial(design, "seeds", protocol, "lenet5", FIXED_ORDER, seed)
+    seeds = range(1, 1 + design.block_seeds)
+    for model, order, seed in product(("lenet5", "mlp", "trees"), design.block, seeds):
+        if model != "trees" or seed <= 2:
+            yield _trial(design, "block", protocol, model, order, seed)
+    for search, seed in product([*SEARCHES][1:], seeds):
+        yield _trial(design, "searches", protocol, "lenet5", BLOCK[0], seed, search)
+    for model in ("logistic", "majority"):  # neither order nor seed enters into these
+        yield _trial(design, "yardsticks", protocol, model, FIXED_ORDER)
+
+
+def _tuning(design: Design, protocol: str) -> Iterator[Trial]:
+    for model, (seed, order) in product(MODELS, TUNING[: design.tunings]):
+        for candidate in MODELS[model].candidates[: 1 if design.quick else None]:
+            trial = _trial(design, "tuning", protocol, model, order, seed)
+            trial["settings"] |= candidate
+            yield trial
+
+
+def _convergence(design: Design, protocol: str) -> Iterator[Trial]:
+    orders = (TUNING[0][1], BLOCK[0])[: design.tunings]
+    for budget, order in product(reversed(design.budgets), orders):
+        trial = _trial(design, "convergence", protocol, "lenet5", order, TUNING[0][0])
+        trial["settings"]["steps"] = round(budget * trial["settings"]["steps"])
+        yield trial
+
+
+def _trial(
+    design: Design,
+    experiment: str,
+    protocol: str,
+    model: str,
+    order: Order,
+    seed: int = 0,
+    search: str = "greedy",
+) -> Trial:
+    settings = MODELS[model].settings | CHOSEN.get(protocol, {}).get(model, {})
+    if design.quick:
+        settings |= {name: few for name, few in _QUICK.items() if name in settings}
+    return {
+        "experiment": experiment,
+        "dataset": DATASET,
+        "digest": datasets.digest(DATASET),
+        "protocol": protocol,
+        "every": design.every,
+        "rows": order[0],
+        "columns": order[1],
+        "search": search,
+        "model": model,
+        "revision": MODELS[model].revision,
+        "settings": settings,
+        "dtype": "float32",
+        "seed": seed,
+    }
