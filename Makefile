@@ -19,6 +19,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 bench: $(READY)
+	$(BIN)/python tests/benchmarks/grids.py
 	$(BIN)/python tests/benchmarks/flows.py
 
 install: $(READY)

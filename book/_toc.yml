@@ -4,6 +4,13 @@ parts:
   - caption: Before you start
     chapters:
       - file: evidence
+  - caption: Part I. The order of rows and columns
+    numbered: 1
+    chapters:
+      - file: ordering/overview
+      - file: ordering/grids
+      - file: ordering/orders
+      - file: ordering/lenet
   - caption: Part III. A bottleneck intrusion detector
     numbered: 1
     chapters:
@@ -16,8 +23,10 @@ parts:
   - caption: Manual
     chapters:
       - file: reference/commands
+      - file: reference/grids
       - file: reference/library
       - file: reference/flow-files
+      - file: reference/recording
       - file: reference/data
       - file: reference/trials
       - file: reference/speed

@@ -10,6 +10,7 @@ from detectlab.book.build import chapters
 from detectlab.book.execute import code_cells, defaults, execute, read_chapter
 
 SMOKE = {"profile": "smoke", "steps": 100}
+BUNDLED_DATA = {"ordering": "stand-ins, not malware", "bottleneck": "synthetic"}
 NOTEBOOKS = {name: read_chapter(script) for name, script in chapters().items()}
 
 
@@ -26,7 +27,7 @@ def test_a_chapter_runs_quietly_and_glues_what_its_prose_quotes(
 
     outputs = [output for cell in code_cells(done) for output in cell.outputs]
     assert not [o.text for o in outputs if o.get("name") == "stderr" and "Warning" in o.text]
-    assert "synthetic" in str(outputs)
+    assert BUNDLED_DATA[name.partition("/")[0]] in str(outputs)
     assert str(paths.PROJECT) not in str(outputs)
     glued = {o.metadata.scrapbook.name for o in outputs if "scrapbook" in o.get("metadata", {})}
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")

@@ -1,14 +1,19 @@
 """How related two metrics, or two processes, are: the paper's eq. 1 to 3."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
+
+import joblib
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from detectlab.errors import InputError
 
 RELATIONS = ("correlated", "absolute", "anticorrelated")
 # Pairs seen together less often than this look related by chance alone.
 LEAST_TOGETHER = 10
-_BLOCK_CELLS = 2**21  # read at a time, so that the work stays in the processor's cache
+_BLOCK = 384  # moments read at a time, so that the work stays in the processor's cache
 # Below this share of the sum of squares, a variance is mostly rounding error.
 _TRUSTED_VARIANCE = 1e-7
 
@@ -20,16 +25,10 @@ def process_correlation(x: ArrayLike, least_together: int = 2) -> np.ndarray:
     at which both were. The result is NaN where there are too few such times, or either is constant.
     """
     x = as_grids(x)
-    count, sums, squares, products = _pairwise_sums(x)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        variance = squares - sums**2 / count
-        result = (products - sums * sums.mT / count) / np.sqrt(variance * variance.mT)
-    possible = (count >= max(2, least_together)) & (squares > 0) & (squares.mT > 0)
-    cancelled = variance <= _TRUSTED_VARIANCE * squares
-    doubtful = np.triu(possible & (cancelled | cancelled.mT))
-    for metric in np.flatnonzero(doubtful.any(axis=(1, 2))):
-        _recompute(x[:, :, metric], doubtful[metric], result[metric])
-    return np.where(possible, result.clip(-1, 1), np.nan)
+    # The products are too small for BLAS to share out well, so each core takes some metrics.
+    shares = np.array_split(x, min(joblib.cpu_count(), x.shape[2]), axis=2)
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(len(shares)) as pool:
+        return np.concatenate(list(pool.map(_correlate, shares, repeat(least_together))))
 
 
 def metric_correlation(x: ArrayLike) -> np.ndarray:
@@ -60,6 +59,19 @@ def as_grids(x: ArrayLike) -> np.ndarray:
     return x
 
 
+def _correlate(x: np.ndarray, least_together: int) -> np.ndarray:
+    count, sums, squares, products = _pairwise_sums(x)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = squares - sums**2 / count
+        result = (products - sums * sums.mT / count) / np.sqrt(variance * variance.mT)
+    possible = (count >= max(2, least_together)) & (squares > 0) & (squares.mT > 0)
+    cancelled = variance <= _TRUSTED_VARIANCE * squares
+    doubtful = np.triu(possible & (cancelled | cancelled.mT))
+    for metric in np.flatnonzero(doubtful.any(axis=(1, 2))):
+        _recompute(x[:, :, metric], doubtful[metric], result[metric])
+    return np.where(possible, result.clip(-1, 1), np.nan)
+
+
 def _pairwise_sums(x: np.ndarray) -> np.ndarray:
     """For each (metric, i, j), over the times when both run: n, sum i, sum i², sum i·j.
 
@@ -69,9 +81,8 @@ def _pairwise_sums(x: np.ndarray) -> np.ndarray:
     totals = np.zeros((4, metrics, processes, processes))
     # Counting from each series' first value keeps a counter near 1e12 from swamping its changes.
     origin = np.full((metrics, 1, processes), np.nan)
-    length = max(256, _BLOCK_CELLS // (processes * metrics))
-    for start in range(0, times, length):
-        block = np.array(x[start : start + length].transpose(2, 0, 1), float, order="C")
+    for start in range(0, times, _BLOCK):
+        block = np.array(x[start : start + _BLOCK].transpose(2, 0, 1), float, order="C")
         running = np.isfinite(block)
         if (unset := ~np.isfinite(origin)).any():
             first = np.take_along_axis(block, running.argmax(axis=1, keepdims=True), axis=1)

@@ -68,7 +68,7 @@ def _strongest(links: np.ndarray, ends: dict[str, int], pool: list[int]) -> Step
     if offers.max() == -np.inf:
         return None
     sides, places = np.unravel_index(_largest(offers.ravel()), offers.shape)
-    onward = links[np.ix_(np.take(pool, places), pool)].max(axis=1)
+    onward = links[np.take(pool, places)][:, pool].max(axis=1)
     winner = _largest(onward)[0]
     side, place = sides[winner], places[winner]
     return Step(pool[place], list(ends)[side], float(offers[side, place]))

@@ -37,7 +37,7 @@ def missing_packages() -> list[str]:
 
 def check_programs() -> None:
     if sys.platform != "linux":
-        raise DetectlabError("recording needs Linux with Debian's or Ubuntu's packages")
+        raise DetectlabError("recording needs Linux with Debian's packages")
     if missing := missing_packages():
         raise DetectlabError(
             "recording needs more programs; install them with `sudo apt-get install "

@@ -59,10 +59,12 @@ class Tier:
     def stop(self) -> None:
         """Freezes each process before looking for its children, so that none can slip away."""
         frozen: set[psutil.Process] = set()
-        while running := {self.process, *self.process.children(recursive=True)} - frozen:
-            _signal(running, signal.SIGSTOP)
-            frozen |= running
-        _signal(frozen, signal.SIGKILL)
+        try:
+            while running := {self.process, *self.process.children(recursive=True)} - frozen:
+                frozen |= running
+                _signal(running, signal.SIGSTOP)
+        finally:  # a second Ctrl-C must not leave them frozen
+            _signal(frozen, signal.SIGKILL)
         self.shell.communicate()
 
     def _send(self, line: str) -> None:

@@ -44,13 +44,15 @@ def steps_figure(related: pd.DataFrame) -> Figure:
 
 def heat_maps_figure(related: np.ndarray, orders: dict[str, list[int]], label: str) -> Figure:
     figure, axes = plt.subplots(1, len(orders), figsize=(style.WIDTH, 2.5))
-    largest = np.nanmax(abs(related))
+    largest = np.nanquantile(abs(related), 0.99)
     colours = sns.color_palette("vlag", as_cmap=True).with_extremes(bad=_UNDEFINED)
     for ax, (title, order) in zip(axes, orders.items(), strict=True):
         arranged = reorder(related, order, order)
         image = ax.imshow(arranged, colours, vmin=-largest, vmax=largest, interpolation="nearest")
         ax.set(title=title, xticks=[], yticks=[])
-    figure.colorbar(image, ax=axes, label=label, shrink=0.8)
+    figure.colorbar(
+        image, ax=axes, label=label, shrink=0.8, extend="max" if largest > 1 else "neither"
+    )
     return figure
 
 

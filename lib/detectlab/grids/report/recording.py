@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from detectlab import style
-from detectlab.grids.layout import MOMENT, GridLayout, as_rates, moments
+from detectlab.grids.layout import MOMENT, GridLayout, moments
 from detectlab.grids.recording.design import INJECTED_TIER
 from detectlab.grids.recording.jobs import LOOK_ALIKES, WORKLOADS
 
@@ -40,9 +40,15 @@ def timeline_figure(experiment: pd.DataFrame) -> Figure:
 
 def workload_table(table: pd.DataFrame) -> pd.DataFrame:
     """What each workload and its look-alike use, on average while they run."""
-    rates = as_rates(table).query(f"tier == '{INJECTED_TIER}'")
-    used = rates.assign(cpu=100 * (rates["cpu_user"] + rates["cpu_system"]))
-    totals = used.groupby(["job", *MOMENT])[["cpu", "memory_pss"]].sum().groupby("job").mean()
+    app = table[table["tier"] == INJECTED_TIER]
+    # A child that ends hands its CPU time to its parent, so a job's total misses nothing.
+    app = app.assign(cpu=app.filter(regex="^cpu_.*(user|system)").sum(axis=1))
+    jobs = app.groupby(["job", *MOMENT]).agg(
+        {"cpu": "sum", "memory_pss": "sum", "seconds": "first"}
+    )
+    change = jobs.groupby(["job", "experiment"]).diff()
+    jobs["cpu"] = (100 * change["cpu"] / change["seconds"]).where(change["cpu"] >= 0)
+    totals = jobs.groupby("job").mean()
     rows = {}
     for workload, twin in zip(WORKLOADS, LOOK_ALIKES, strict=True):
         both = totals.reindex([workload.name, twin.name])

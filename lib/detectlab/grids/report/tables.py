@@ -85,7 +85,7 @@ def variance_table(trials: pd.DataFrame) -> pd.DataFrame:
 
 def searches_table(trials: pd.DataFrame) -> pd.DataFrame:
     """Each search's correlated order against the block's random orders, seed by seed."""
-    rows = {}
+    rows: dict[str, dict[str, str]] = {}
     runs = where(trials, experiment=["block", "searches"], model="lenet5")
     runs = runs.assign(order=runs["search"].where(runs["rows"] == "correlated", runs["rows"]))
     for protocol, own in runs.groupby("protocol"):
@@ -106,8 +106,9 @@ def models_table(trials: pd.DataFrame) -> pd.DataFrame:
     for protocol, own in where(trials, experiment=_COMPARED).groupby("protocol"):
         for model, about in MODELS.items():
             lead = lead_over_lenet(own, protocol, model).times(100)
+            score = as_interval(mean_draws(where(own, model=model))).times(100)
             rows[names.PROTOCOLS[protocol], about.title] = {
-                "Average precision": f"{as_interval(mean_draws(where(own, model=model))).times(100):.1f}",
+                "Average precision": f"{score:.1f}",
                 "Lead over LeNet-5": "" if model == "lenet5" else f"{lead:+z.1f}",
             }
     return by_keys(rows, "Protocol", "Model")

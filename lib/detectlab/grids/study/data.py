@@ -30,7 +30,8 @@ class Prepared:
 
     def __init__(self, tables: Split, protocol: str) -> None:
         if protocol == "paper":  # its test part keeps the controls, to show what they expose
-            tables = Split(*(t[counted(t, protocol)] for t in tables[:2]), tables.test)
+            train, validation = (table[counted(table, protocol)] for table in tables[:2])
+            tables = Split(train, validation, tables.test)
         self.tables, self.protocol = tables, protocol
         self.layout = GridLayout().fit(tables.train)
         self.orders: dict[tuple[str, str, str], list[int]] = {}

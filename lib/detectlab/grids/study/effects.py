@@ -46,7 +46,7 @@ def replicate_deviation(table: np.ndarray) -> Interval:
 
 
 def _residual(table: np.ndarray) -> tuple[np.ndarray, int]:
-    """Each draw's variance that neither level nor replicate explains, and its degrees of freedom."""
+    """The variance that neither level nor replicate explains, and its degrees of freedom."""
     centred = table - table.mean(axis=0, keepdims=True)
     left = centred - centred.mean(axis=1, keepdims=True)
     freedom = (table.shape[0] - 1) * (table.shape[1] - 1)

@@ -33,4 +33,17 @@ MODELS = {
 NETWORKS = ("lenet5", "mlp")
 
 # The best candidates of the `tuning` trials, by protocol. A test holds this to those trials.
-CHOSEN: dict[str, dict[str, Settings]] = {}
+CHOSEN: dict[str, dict[str, Settings]] = {
+    "paper": {
+        "logistic": {"C": 1},
+        "trees": {"learning_rate": 0.2},
+        "mlp": {"learning_rate": 0.001},
+        "lenet5": {"learning_rate": 0.001},
+    },
+    "strict": {
+        "trees": {"learning_rate": 0.2},
+        "lenet5": {"learning_rate": 0.004},
+        "logistic": {"C": 10},
+        "mlp": {"learning_rate": 0.002},
+    },
+}

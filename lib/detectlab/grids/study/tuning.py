@@ -7,7 +7,7 @@ from detectlab.trials.rows import where
 
 
 def validation_scores(trials: pd.DataFrame) -> pd.DataFrame:
-    """A row for each candidate that was tried: its mean score, and whether it is its model's best."""
+    """A row for each candidate: its mean score, and whether it is its model's best."""
     rows = []
     tuning = where(trials, experiment="tuning")
     for (protocol, model), own in tuning.groupby(["protocol", "model"], sort=False):
