@@ -32,7 +32,7 @@ class Trainer:
         for variable, fresh in zip(self.model.variables, self.build().variables, strict=True):
             variable.assign(fresh.value)
         for variable in self.model.optimizer.variables:
-            variable.assign(keras.ops.zeros_like(variable))
+            variable.assign(keras.ops.zeros(variable.shape, variable.dtype))
 
     def updates(
         self, grids: np.ndarray, labels: np.ndarray, seed: int, batch_size: int
