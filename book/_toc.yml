@@ -24,6 +24,7 @@ parts:
     chapters:
       - file: reference/commands
       - file: reference/grids
+      - file: reference/opcodes
       - file: reference/library
       - file: reference/flow-files
       - file: reference/recording

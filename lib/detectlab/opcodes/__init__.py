@@ -1,0 +1,6 @@
+"""Part II: from Windows programs to mnemonics, and from mnemonics to vectors."""
+
+import lazy_loader
+
+# The public names are in __init__.pyi. Reading a file should not wait for scikit-learn.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
