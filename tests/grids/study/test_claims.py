@@ -9,7 +9,12 @@ from sklearn.metrics import average_precision_score
 from detectlab.grids.study import STUDY
 from detectlab.grids.study.bootstrap import resampled_precision
 from detectlab.grids.study.claims import claim_parts, verdicts
-from detectlab.grids.study.effects import contrast, level_deviation, replicate_deviation
+from detectlab.grids.study.effects import (
+    contrast,
+    level_deviation,
+    rank_correlation,
+    replicate_deviation,
+)
 from detectlab.stats import resampled_groups
 
 
@@ -46,6 +51,14 @@ def test_the_interval_for_orders_deviation_covers_the_truth(deviation):
         noise.append(replicate_deviation(table).value)
     assert np.mean(covered) > 0.9
     assert np.mean(noise) == pytest.approx(1, abs=0.03)
+
+
+def test_the_rank_correlation_is_spearmans():
+    rng = np.random.default_rng(0)
+    values, draws = rng.integers(0, 5, 12), rng.normal(size=(12, 50))
+    assert rank_correlation(values, draws).value == pytest.approx(
+        stats.spearmanr(values, draws[:, 0])[0]
+    )
 
 
 def judged(effect, noise=0.002, score=0.8):

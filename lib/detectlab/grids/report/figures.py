@@ -23,7 +23,7 @@ _FAMILIES = {"statistical": style.ORANGE, "structural": style.BLUE, "random": st
 
 def convergence_figure(trials: pd.DataFrame) -> Figure:
     """Validation curves of runs with several budgets, averaged over their orders."""
-    figure, axes = plt.subplots(1, 2, figsize=(style.WIDTH, 3.1))
+    figure, axes = plt.subplots(1, 2, sharey=True, figsize=(style.WIDTH, 3.1))
     used = where(trials, experiment="orders")["steps"].iloc[0]
     for ax, own in _by_protocol(axes, where(trials, experiment="convergence")):
         for steps, runs in own.groupby("steps"):
@@ -33,18 +33,20 @@ def convergence_figure(trials: pd.DataFrame) -> Figure:
             look = {"color": style.BLUE, "lw": 1} | look
             ax.plot(epochs, 100 * score, marker="o", markevery=[-1], ms=5, **look)
         ax.set(xlabel="Epochs", xlim=(0, None))
-    axes[0].set_ylabel("Validation average precision, %")
+    axes[0].set(ylabel="Validation average precision, %", ylim=(50, None))
+    lines = [plt.Line2D([], [], color=colour) for colour in (style.ORANGE, style.BLUE)]
+    axes[0].legend(lines, [f"{used:.0f} updates, as used", "other budgets"], loc="lower right")
     return figure
 
 
-def orders_figure(trials: pd.DataFrame) -> Figure:
-    """Every row order with every column order, under the paper's protocol."""
-    own = where(trials, experiment="orders", protocol="paper")
+def orders_figure(trials: pd.DataFrame, protocol: str) -> Figure:
+    """Every row order with every column order."""
+    own = where(trials, experiment="orders", protocol=protocol)
     scores = 100 * own.pivot(index="rows", columns="columns", values="average_precision")
     scores = scores.loc[own["rows"].unique(), own["columns"].unique()]
     figure, ax = plt.subplots(figsize=(style.WIDTH, 5.6))
     look = {"annot_kws": {"size": 7}, "cbar_kws": {"label": names.SCORE, "shrink": 0.6}}
-    sns.heatmap(scores, cmap="crest", annot=True, fmt=".0f", ax=ax, **look)
+    sns.heatmap(scores, cmap="crest", robust=True, annot=True, fmt=".0f", ax=ax, **look)
     ax.set(xlabel="Column order", ylabel="Row order")
     ax.grid(False)
     plt.setp(ax.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
@@ -106,16 +108,20 @@ def gains_figure(trials: pd.DataFrame) -> Figure:
 
 
 def neighbours_figure(trials: pd.DataFrame) -> Figure:
-    figure, axes = plt.subplots(1, 2, sharey=True, figsize=(style.WIDTH, 3.2))
-    own = where(trials, experiment="orders", protocol="paper")
-    for ax, axis in zip(axes, AXES, strict=True):
-        x, colours = f"{axis}_correlation", own[axis].map(_colour)
-        ax.scatter(own[x], 100 * own["average_precision"], 6, colours.tolist(), alpha=0.45, lw=0)
-        means = own.groupby(axis)[[x, "average_precision"]].mean()
-        colours = [_colour(scheme) for scheme in means.index]
-        ax.scatter(means[x], 100 * means["average_precision"], 34, colours, edgecolors=style.INK)
-        ax.set(title=axis.title(), xlabel="Mean absolute correlation of neighbours")
-    axes[0].set_ylabel(names.SCORE)
+    """Small dots are trials, and large ones an order's mean."""
+    figure, panels = plt.subplots(2, 2, sharey="col", figsize=(style.WIDTH, 5))
+    for axes, axis in zip(panels, AXES, strict=True):
+        x = f"{axis}_correlation"
+        for ax, own in _by_protocol(axes, where(trials, experiment="orders")):
+            own = own.assign(score=100 * own["average_precision"])
+            ax.scatter(own[x], own["score"], 6, [*map(_colour, own[axis])], alpha=0.45, lw=0)
+            means = own.groupby(axis)[[x, "score"]].mean()
+            colours = [*map(_colour, means.index)]
+            ax.scatter(means[x], means["score"], 34, colours, edgecolors=style.INK)
+            ax.set_xlabel(f"Mean |correlation| of neighbouring {axis}")
+        axes[0].set_ylabel(names.SCORE)
+    for ax in panels[1]:
+        ax.set_title("")
     dots = [plt.Line2D([], [], marker="o", lw=0, color=colour) for colour in _FAMILIES.values()]
     figure.legend(dots, _FAMILIES, loc="outside lower center", ncols=3)
     return figure
@@ -136,7 +142,7 @@ def workloads_figure(trials: pd.DataFrame) -> Figure:
     ax.set_yticks(range(len(table)), table.index)
     ax.set(xlabel="Grids that raise an alarm", xlim=(-0.02, 1.02))
     ax.xaxis.set_major_formatter(style.PERCENT)
-    ax.legend(loc="lower right")
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 

@@ -8,7 +8,13 @@ from detectlab.grids.report import names
 from detectlab.grids.study.bootstrap import as_interval, mean_draws, with_draws
 from detectlab.grids.study.claims import OTHER_AXIS, block_table, verdicts
 from detectlab.grids.study.data import AXES, scored_moments
-from detectlab.grids.study.effects import contrast, crossed, level_deviation, replicate_deviation
+from detectlab.grids.study.effects import (
+    contrast,
+    crossed,
+    level_deviation,
+    rank_correlation,
+    replicate_deviation,
+)
 from detectlab.grids.study.models import MODELS
 from detectlab.grids.study.tuning import validation_scores
 from detectlab.papers import reported
@@ -94,6 +100,24 @@ def searches_table(trials: pd.DataFrame) -> pd.DataFrame:
             gain = contrast(table, orders == search, orders.str.startswith("random"))
             rows.setdefault(title, {})[names.PROTOCOLS[protocol]] = f"{gain.times(100):+z.1f}"
     return by_keys(rows, "Search")
+
+
+def trends_table(trials: pd.DataFrame) -> pd.DataFrame:
+    """Rank correlations of the test score with what is known of an order beforehand."""
+    rows: dict[str, dict[str, str]] = {}
+    for protocol, own in where(trials, experiment="orders").groupby("protocol"):
+        known = {
+            f"Correlation of neighbouring {axis}": (
+                own.groupby(axis, sort=False)[f"{axis}_correlation"].first(),
+                crossed(own, axis, OTHER_AXIS[axis])[1].mean(axis=1),
+            )
+            for axis in AXES
+        }
+        known["Validation score"] = own["validation_precision"], np.array(own["draws"].tolist())
+        for title, (before, draws) in known.items():
+            trend = rank_correlation(before, draws)
+            rows.setdefault(title, {})[names.PROTOCOLS[protocol]] = f"{trend:+z.2f}"
+    return by_keys(rows, "Known beforehand")
 
 
 def lead_over_lenet(trials: pd.DataFrame, protocol: str, model: str) -> Interval:

@@ -6,6 +6,7 @@ A table has shape (levels, replicates, draws); the first draw is what was observ
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.stats import pearsonr, rankdata
 
 from detectlab.grids.study.bootstrap import as_interval
 from detectlab.stats import Interval
@@ -43,6 +44,12 @@ def replicate_deviation(table: np.ndarray) -> Interval:
     levels, replicates, draws = table.shape
     variance = table.var(axis=1, ddof=1).mean(axis=0)
     return as_interval(np.sqrt(variance * _variance_luck(levels * (replicates - 1), draws, seed=2)))
+
+
+def rank_correlation(values: ArrayLike, draws: np.ndarray) -> Interval:
+    """Spearman's, between a value for each level and the levels' (levels, draws) scores."""
+    ranks = rankdata(np.column_stack([values, draws]), axis=0)
+    return as_interval(pearsonr(ranks[:, :1], ranks[:, 1:], axis=0).statistic)
 
 
 def _residual(table: np.ndarray) -> tuple[np.ndarray, int]:

@@ -25,16 +25,12 @@ BLOCK = (
 # Settings are chosen on orders and seeds that no result uses.
 TUNING = ((1000, ("random-11", "random-11")), (1001, ("random-12", "random-12")))
 BUDGETS = (0.5, 1, 2, 4)  # times the updates that the results get
-PAPER_STEPS = 2300  # twenty epochs
+PAPER_STEPS = 2300  # twenty epochs of the strict protocol, which has more grids
 _QUICK = {"steps": 4, "max_iter": 2}
 
 
 class Design(NamedTuple):
     randoms: int = 10  # random orders of each axis
-    partners: tuple[int | None, ...] = (
-        None,
-        None,
-    )  # by protocol; None crosses every pair of orders
     seeds: int = 30
     block: tuple[Order, ...] = BLOCK
     block_seeds: int = 5
@@ -44,20 +40,17 @@ class Design(NamedTuple):
     quick: bool = False
 
 
-SMOKE = Design(2, (2, 2), 2, (BLOCK[0], BLOCK[-1]), 2, 1, (1,), every=26, quick=True)
+SMOKE = Design(2, 2, (BLOCK[0], BLOCK[-1]), 2, 1, (1,), every=26, quick=True)
 
 
 def plan(profile: str) -> list[Trial]:
-    if profile == "paper":
-        design = Design(partners=(None, None))
-        trials = [trial for part in (_orders, _replicates) for trial in _each(part, design)]
-        for trial in trials:
-            if "steps" in trial["settings"]:
-                trial["settings"]["steps"] = PAPER_STEPS
-        return trials
     design = SMOKE if profile == "smoke" else Design()
-    parts = (_tuning, _convergence, _replicates, _orders)
-    return [trial for part in parts for trial in _each(part, design)]
+    choosing = [trial for part in (_tuning, _convergence) for trial in _each(part, design)]
+    tested = [trial for part in (_replicates, _orders) for trial in _each(part, design)]
+    for trial in tested if profile == "paper" else ():
+        if "steps" in trial["settings"]:
+            trial["settings"]["steps"] = PAPER_STEPS
+    return choosing + tested
 
 
 def probes() -> list[Trial]:
@@ -78,11 +71,10 @@ def _each(part: Callable[[Design, str], Iterator[Trial]], design: Design) -> Ite
 
 
 def _orders(design: Design, protocol: str) -> Iterator[Trial]:
-    """The paper's 18 by 14, or each order of one axis against a few random ones of the other."""
+    """The paper's 18 by 14. A quick run pairs each order with the random ones only."""
     randoms = RANDOM[: design.randoms]
-    partners = design.partners[PROTOCOLS.index(protocol)]
     for order in product((*RELATIONS, *STRUCTURAL, *randoms), (*RELATIONS, "original", *randoms)):
-        if partners is None or set(order) & set(randoms[:partners]):
+        if not design.quick or set(order) & set(randoms):
             yield _trial(design, "orders", protocol, "lenet5", order)
 
 
