@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The paper and our verdict
+# # The bottleneck paper and our verdict
 #
 # *Does a bottleneck make an intrusion detector better?*
 #

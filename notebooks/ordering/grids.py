@@ -88,7 +88,7 @@ from detectlab.grids import GridLayout, split_by_experiment
 train, validation, test = split_by_experiment(table, seed)
 layout = GridLayout(rows=150, columns=75).fit(train)
 print(layout.transform(experiment).shape)
-print(layout.row_names_[:3], layout.column_names_[:3])
+print(layout.row_names_[:3], layout.column_names_[:3], sep="\n")
 
 # %% tags=["remove-cell"]
 page.figure("pair", recording.grids_figure(layout, experiment))
@@ -102,8 +102,8 @@ page.quote(spare=(rows >= len(layout.roles_)).mean(), lost=int((rows < 0).sum())
 # : A row must mean the same in every experiment, and process numbers do not. So a process is known
 #   by its **role**: `app/gzip#1` is a `gzip` in the application tier that started while
 #   `app/gzip#0` was running. The commonest roles get a row each, and the others share spare rows.
-#   In the validation experiments {glue:text}`spare:.1%` of the samples need one, and
-#   {glue:text}`lost` find none free.
+#   In the validation experiments {glue:text}`spare:.1%` of the samples need one; the number left
+#   without a row is {glue:text}`lost`.
 #
 # Columns
 # : A process's status and working folder are not numbers. Each value gets a column of its own, which

@@ -17,7 +17,8 @@ store = ""  # a folder of your own trials
 from detectlab.book import page
 from detectlab.grids.report import figures, tables
 from detectlab.grids.report.sources import chapter_trials
-from detectlab.grids.study.bootstrap import with_draws
+from detectlab.grids.rows import STRUCTURAL
+from detectlab.grids.study.bootstrap import as_interval, mean_draws, with_draws
 from detectlab.grids.study.claims import claim_parts
 from detectlab.grids.study.data import scored_moments
 from detectlab.trials.rows import where
@@ -40,12 +41,20 @@ for protocol, own in where(lenet, experiment="orders").groupby("protocol"):
     page.quote(**{f"chosen_{protocol}": f"{100 * (chosen - score.mean()):.1f}"})
 
 paper = where(lenet, experiment="orders", protocol="paper")
+strict = where(lenet, experiment="orders", protocol="strict")
+shuffled = strict[strict["rows"].str.startswith("random")]
+survivors = shuffled[~shuffled["collapsed"].astype(bool)]
+lead = mean_draws(where(strict, rows=list(STRUCTURAL))) - mean_draws(
+    survivors if len(survivors) else shuffled
+)
 tested = scored_moments(*trials[["dataset", "every"]].iloc[0])
 tested = tested.drop_duplicates("experiment")
 page.quote(
     orders=len(paper),
     runs=len(lenet),
     collapsed=int(lenet["collapsed"].sum()),
+    collapsed_random=len(where(shuffled, collapsed=True)),
+    without_collapsed=f"{as_interval(lead).times(100):.1f}",
     on_validation=paper["validation_precision"].mean(),
     on_test=paper["average_precision"].mean(),
     tested=len(tested),
@@ -89,15 +98,16 @@ page.quote(
 # :::
 # :::{tab-item} Strict protocol
 # ```{glue:figure} orders_strict
-# :alt: The same table under the strict protocol. Scores are lower and vary more, and the correlated column is pale.
+# :alt: The same table under the strict protocol. Scores are lower and vary more, and a few cells of the random rows are at chance.
 #
 # The same under the strict protocol, where scores are lower and vary more.
 # ```
 # :::
 # ::::
 #
-# Of all {glue:text}`runs` LeNet-5 runs, {glue:text}`collapsed` collapsed to one answer for every grid. Such
-# runs stay in every figure and mean.
+# Of all {glue:text}`runs` LeNet-5 runs, {glue:text}`collapsed` **collapsed** to one answer for every grid.
+# All of them are under the strict protocol, where validation chose a learning rate four times as high, and
+# {glue:text}`collapsed_random` have a random row order. They stay in every figure and mean.
 #
 # ## O1: order, or luck?
 #
@@ -107,7 +117,7 @@ page.quote(
 # :alt: Two strips of dots for each protocol. The strip for many orders is about twice as wide as the strip for many seeds.
 #
 # Changing the order spreads the scores more than changing the seed does, but the seed alone is worth
-# several points between its best and its worst.
+# several points between its best and its worst. The dots at the strict panel's far left are the collapsed runs.
 # ```
 #
 # To separate the two properly we need both to vary. In this **block**, each of eight orders is trained with
@@ -130,8 +140,9 @@ page.quote(
 # :::
 #
 # For LeNet-5 the interval stays clear of zero under both protocols, and for the controls it does not. The
-# effect is real, and about twice the seed's. It is also modest: nothing here is like the paper's ResNet-18,
-# which went from guessing to perfect. The intervals reach far upward, because eight orders are few, and because an
+# effect is real, and about twice the seed's. It is also modest. The paper's ResNet-18 went from
+# guessing to perfect, but our collapsed runs show that one run at chance may say as much about a fragile
+# training as about its order. The intervals reach far upward, because eight orders are few, and because an
 # order can help in one experiment and hurt in another.
 #
 # ## O3 to O5: which orders are good?
@@ -160,13 +171,15 @@ page.table("searches", tables.searches_table(trials))
 # ```
 # :::
 #
-# The paper's most consistent finding, O3, is that correlated columns help every model. Here they are *below*
-# average under both protocols. Correlated rows, O4, lean the paper's way. And against O5, the best row orders
-# are structural: sorting the processes by name, or keeping siblings together.
+# The paper's most consistent finding, O3, is that correlated and anticorrelated columns both help every
+# model. Here the anticorrelated ones lean that way, but the correlated ones are *below* average under both
+# protocols. Correlated rows, O4, lean the paper's way. And against O5, the best row orders are structural:
+# sorting the processes by name, or keeping siblings together.
 #
-# Few of these leanings survive the rules that we fixed before the sweep. More training runs would hardly
-# help. The limit is the test set: the paper's split leaves {glue:text}`halves` experiments to judge by, or
-# {glue:text}`tested` with the controls.
+# Only the last of these passes the rules that we fixed before the sweep, and only under the strict protocol.
+# Part of that gain comes from the collapsed runs: without them it is {glue:text}`without_collapsed` points,
+# an interval that allows for the test experiments alone. For the rest, the main limit is the test set. The
+# paper's split leaves {glue:text}`halves` experiments to judge by, or {glue:text}`tested` with the controls.
 #
 # :::{table} The verdicts. O3 needs both of its parts, whose intervals are widened to hold together. O5 is supported if structural orders surely gain less than the margin.
 # ```{glue:md} parts
@@ -205,9 +218,10 @@ page.table("searches", tables.searches_table(trials))
 # ```
 # :::
 #
-# What does work is the paper's closing advice: try many orders and keep the best. The one that scores
-# highest on the *validation* experiments is {glue:text}`chosen_paper` points above average on the test
-# experiments under the paper's protocol, and {glue:text}`chosen_strict` under the strict one.
+# That leaves the paper's closing advice: try many orders and keep the best. Validation scores do predict test
+# scores, but loosely. The order that is best on the *validation* experiments is {glue:text}`chosen_paper`
+# points above average on the test experiments under the paper's protocol, and only
+# {glue:text}`chosen_strict` under the strict one.
 #
 # ## Is a CNN the right tool?
 
@@ -223,8 +237,8 @@ page.figure("workloads", figures.workloads_figure(trials))
 # ```
 # :::
 #
-# The convolutions add nothing on average: the MLP does as well. And **the trees win**, by far more than any
-# order gains. A workload shows in a few particular cells, and a tree can ask about exactly those.
+# The convolutions add nothing on average: the MLP does as well. And **the trees win**, by more than any order
+# gains. Perhaps that is because a workload shows in a few particular cells, and a tree can ask about exactly those.
 #
 # ```{glue:figure} workloads
 # :alt: Dots for the share of each workload's grids that raise an alarm. Most workloads are caught in well over half of their grids, the poller in under half. On benign grids the trees raise the fewest alarms.

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The paper and our verdict
+# # The ordering paper and our verdict
 #
 # *Does the order of a table's rows and columns matter to a CNN, and can statistics find a good one?*
 #
@@ -57,7 +57,8 @@ page.quote(
 # Two things set these verdicts apart from the paper. Its data is private, so we recorded our own, with
 # harmless workloads in place of malware. And its headline results are for five deep CNNs, while these are for
 # the small network of the authors' earlier study, which is cheap enough to repeat many times. So the
-# verdicts, reached by [these rules](../evidence.md), are about the mechanism. The paper's other claims
+# verdicts, reached by [these rules](../evidence.md), are about the mechanism. With so few test
+# experiments, most questions of *which* order is best stay open. The paper's other claims
 # concern the deep models and maps of their insides, and this edition does not test them.
 #
 # ## How this part goes

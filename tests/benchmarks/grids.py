@@ -14,7 +14,7 @@ from detectlab.grids.study import STUDY
 from detectlab.grids.study.data import AXES, prepared
 from detectlab.trials.runner import compute
 
-ORDERS = 6
+ORDERS = 4
 
 
 def timed(call, *arguments):
