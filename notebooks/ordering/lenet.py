@@ -176,7 +176,7 @@ page.table("searches", tables.searches_table(trials))
 # protocols. Correlated rows, O4, lean the paper's way. And against O5, the best row orders are structural:
 # sorting the processes by name, or keeping siblings together.
 #
-# Only the last of these passes the rules that we fixed before the sweep, and only under the strict protocol.
+# By the rules that we fixed before the sweep, only the structural gain is sure, and only under the strict protocol.
 # Part of that gain comes from the collapsed runs: without them it is {glue:text}`without_collapsed` points,
 # an interval that allows for the test experiments alone. For the rest, the main limit is the test set. The
 # paper's split leaves {glue:text}`halves` experiments to judge by, or {glue:text}`tested` with the controls.
@@ -209,8 +209,8 @@ page.table("searches", tables.searches_table(trials))
 # processes come and go together, so that side by side they make one large mark. Related columns, though, are
 # near copies, and a filter that sees five of them sees one thing five times. We have not tested this.
 #
-# If a larger sum over neighbours were what counts, the refined order would beat Algorithm 1's every time.
-# It does not.
+# If a larger sum over neighbours were what counts, the refined order would always beat Algorithm 1's.
+# It scores higher under the strict protocol, and lower under the paper's.
 #
 # :::{table} Other searches for the correlated order of both axes, in points above four random orders, over five seeds. No interval excludes zero.
 # ```{glue:md} searches
